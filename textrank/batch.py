@@ -1,10 +1,11 @@
 """The flat arrays that carry a batch of documents through the engine.
 
 Each is an array of records, and a record points at a range of the next finer array: a document at its sentences,
-tokens and terms, a sentence at its tokens, a token at its characters. Ranges include `first` and exclude `end`.
+tokens and terms, a sentence at its tokens and mentions, a token at its characters. Ranges include `first` and exclude
+`end`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
@@ -134,7 +135,9 @@ DOCUMENT = record(
     end_candidate="i4",
 )
 
-SENTENCE = record(first_token="i4", end_token="i4", flags="i4", grade="i4", score="f8")
+SENTENCE = record(
+    first_token="i4", end_token="i4", first_mention="i4", end_mention="i4", flags="i4", grade="i4", score="f8"
+)
 
 TOKEN = record(
     word="i8",  # hash of the folded spelling
@@ -159,6 +162,10 @@ TOKEN = record(
 # A distinct word of one document: a vertex of its graph.
 TERM = record(score="f8", count="i4", nouns="i4", in_title="i4")
 
+# A token that is a vertex. `position` counts the document's words before it. Steps that want only these tokens go
+# through them, which spares the processor a guess at every token.
+MENTION = record(token="u4", term="u4", position="i4", zipf="i4")
+
 
 @dataclass(slots=True)
 class Batch:
@@ -170,3 +177,4 @@ class Batch:
     sentences: Array
     tokens: Array
     edits: Array  # what `token.lemma` points into; see `analysis/edits.py`
+    mentions: Array = field(init=False)  # found with the terms

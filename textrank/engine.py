@@ -64,8 +64,19 @@ class Engine:
     def rank_words(self, batch: Batch) -> tuple[Array, Array]:
         """The scored terms, and the edges of the last document."""
         grade_sentences(batch.codes, batch.sentences, batch.tokens, self.settings)
-        terms = find_terms(batch.codes, batch.documents, batch.sentences, batch.tokens, self.settings, False)
-        return terms, rank_terms(batch.documents, batch.sentences, batch.tokens, terms, self.settings)
+        terms = self._find_terms(batch, every_word=False)
+        return terms, rank_terms(batch.documents, batch.sentences, batch.mentions, terms, self.settings)
+
+    def _find_terms(self, batch: Batch, *, every_word: bool) -> Array:
+        terms, batch.mentions = find_terms(
+            batch.codes, batch.documents, batch.sentences, batch.tokens, self.settings, every_word
+        )
+        return terms
+
+    def _find_candidates(self, batch: Batch, source: int, is_keyword: Array = _NO_KEYWORDS) -> tuple[Array, Array]:
+        return find_candidates(
+            batch.documents, batch.sentences, batch.tokens, batch.mentions, is_keyword, self.settings, source
+        )
 
     def word_scores(self, batch: Batch, terms: Array) -> dict[int, tuple[str, float]]:
         """The label and the TextRank of each term, best first."""
@@ -97,16 +108,14 @@ class Engine:
 
     def score_phrases(self, batch: Batch, terms: Array, weights: Array) -> Candidates:
         lexicon, documents, tokens, settings = self.analyzer.lexicon, batch.documents, batch.tokens, self.settings
-        found, places = find_candidates(documents, batch.sentences, tokens, _NO_KEYWORDS, settings, _NOUN_PHRASES)
+        found, places = self._find_candidates(batch, _NOUN_PHRASES)
         scores = score_phrases(
             batch.codes, documents, tokens, terms, found, places, lexicon.slots, lexicon.entries, settings, weights
         )
         return Candidates(found, places, scores)
 
     def sum_ranks(self, batch: Batch, terms: Array, source: int, is_keyword: Array = _NO_KEYWORDS) -> Candidates:
-        found, places = find_candidates(
-            batch.documents, batch.sentences, batch.tokens, is_keyword, self.settings, source
-        )
+        found, places = self._find_candidates(batch, source, is_keyword)
         return Candidates(found, places, sum_ranks(found, places, batch.tokens, terms, source == _VERTICES))
 
     def pick(self, batch: Batch, candidates: Candidates, amount: int | float, echo_cost: float) -> Picks:
@@ -142,15 +151,17 @@ class Engine:
     def pick_sentences(self, batch: Batch, terms: Array) -> Picks:
         """Run this last: the paper's formula counts every word, and so numbers the terms anew."""
         if not self._fitted:
-            terms = find_terms(batch.codes, batch.documents, batch.sentences, batch.tokens, self.settings, True)
+            terms = self._find_terms(batch, every_word=True)
         self.score_sentences(batch, terms, self.sentence_weights)
         amount = _count_or_share(self.options.summary_sentences)
-        return pick_sentences(batch.documents, batch.sentences, batch.tokens, len(terms), self.settings, *amount)
+        return pick_sentences(
+            batch.documents, batch.sentences, batch.tokens, batch.mentions, len(terms), self.settings, *amount
+        )
 
     def score_sentences(self, batch: Batch, terms: Array, weights: Array) -> None:
-        rank_sentences(batch.documents, batch.sentences, batch.tokens, len(terms), self.settings)
+        rank_sentences(batch.documents, batch.sentences, batch.mentions, len(terms), self.settings)
         if self._fitted:
-            score_sentences(batch.codes, batch.documents, batch.sentences, batch.tokens, terms, weights)
+            score_sentences(batch.codes, batch.documents, batch.sentences, batch.tokens, batch.mentions, terms, weights)
 
 
 def _count_or_share(amount: int | float) -> tuple[int, float]:

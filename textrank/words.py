@@ -15,19 +15,21 @@ def rank_words(words: Sequence[str] | Sequence[Sequence[str]], preset: str = "pa
     """
     import numpy as np  # here, so that `import textrank` stays quick
 
-    from textrank.batch import DOCUMENT, SENTENCE, TERM, TOKEN
+    from textrank.batch import DOCUMENT, MENTION, SENTENCE, TERM
     from textrank.ranking.settings import settings_of
     from textrank.ranking.word_graph import rank_terms
 
     checked, given = Options.of_preset(preset, **options), _sentences(words)
     numbers: dict[str, int] = {}
     bounds = np.cumsum([0, *map(len, given)])
-    documents, sentences, tokens = np.zeros(1, DOCUMENT), np.zeros(len(given), SENTENCE), np.zeros(bounds[-1], TOKEN)
-    tokens["term"] = [numbers.setdefault(word, len(numbers)) for sentence in given for word in sentence]
-    sentences["first_token"], sentences["end_token"] = bounds[:-1], bounds[1:]
-    documents["end_sentence"], documents["end_token"], documents["end_term"] = len(given), len(tokens), len(numbers)
+    documents, sentences = np.zeros(1, DOCUMENT), np.zeros(len(given), SENTENCE)
+    mentions = np.zeros(bounds[-1], MENTION)
+    mentions["position"] = range(len(mentions))
+    mentions["term"] = [numbers.setdefault(word, len(numbers)) for sentence in given for word in sentence]
+    sentences["first_mention"], sentences["end_mention"] = bounds[:-1], bounds[1:]
+    documents["end_sentence"], documents["end_token"], documents["end_term"] = len(given), len(mentions), len(numbers)
     terms = np.zeros(len(numbers), TERM)
-    edges = rank_terms(documents, sentences, tokens, terms, settings_of(checked, FALLBACK))
+    edges = rank_terms(documents, sentences, mentions, terms, settings_of(checked, FALLBACK))
 
     vertices = list(numbers)
     neighbours: dict[str, dict[str, float]] = {word: {} for word in vertices}

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from textrank.batch import Array, Record, Role, Shape, Tag, Word, record
-from textrank.jit import helper, i64, kernel
+from textrank.jit import helper, i64, kernel, u64
 from textrank.ranking.tables import SLOT, clear_table, number_of
 from textrank.text.characters import EMPTY_HASH, chain, table_size
 
@@ -23,7 +23,7 @@ class Source(IntEnum):
 
 @kernel
 def find_candidates(
-    documents: Array, sentences: Array, tokens: Array, is_keyword: Array, settings: Array, source: int
+    documents: Array, sentences: Array, tokens: Array, mentions: Array, is_keyword: Array, settings: Array, source: int
 ) -> tuple[Array, Array]:
     """Return candidates and places. `is_keyword` is by term, and read only for KEYWORD_RUNS."""
     options = settings[0]
@@ -34,14 +34,15 @@ def find_candidates(
     for document in documents:
         first_place = place_count
         for index in range(document.first_sentence, document.end_sentence):
-            first, end = i64(sentences[index].first_token), i64(sentences[index].end_token)
+            sentence = sentences[index]
             if source == Source.NOUN_PHRASES and not options.only_terms:
-                place_count = _add_noun_phrases(tokens, first, end, options, places, keys, place_count)
+                place_count = _add_noun_phrases(sentence, tokens, mentions, options, places, keys, place_count)
             elif source == Source.KEYWORD_RUNS and not options.only_terms:
-                place_count = _add_runs(tokens, first, end, is_keyword, options, places, keys, place_count)
+                place_count = _add_runs(sentence, tokens, is_keyword, options, places, keys, place_count)
             else:
-                for at in range(first, end):
-                    if tokens[at].term >= 0 and (tokens[at].flags & Word.KEPT or not options.only_terms):
+                for number in range(sentence.first_mention, sentence.end_mention):
+                    at = i64(mentions[number].token)
+                    if tokens[at].flags & Word.KEPT or not options.only_terms:
                         place_count = _add(places, keys, place_count, at, at + 1, tokens[at].key)
 
         if len(table) < table_size(place_count - first_place):
@@ -78,8 +79,9 @@ def _gather(places: Array, keys: Array, first: int, end: int, table: Array, cand
 
 @helper
 def _add_runs(
-    tokens: Array, first: int, end: int, is_keyword: Array, options: Record, places: Array, keys: Array, count: int
+    sentence: Record, tokens: Array, is_keyword: Array, options: Record, places: Array, keys: Array, count: int
 ) -> int:
+    first, end = i64(sentence.first_token), i64(sentence.end_token)
     while first < end:
         stop, words, key = first, 0, EMPTY_HASH
         while stop < end and tokens[stop].term >= 0 and is_keyword[tokens[stop].term]:
@@ -95,13 +97,13 @@ def _add_runs(
 
 @helper
 def _add_noun_phrases(
-    tokens: Array, first: int, end: int, options: Record, places: Array, keys: Array, count: int
+    sentence: Record, tokens: Array, mentions: Array, options: Record, places: Array, keys: Array, count: int
 ) -> int:
     """Add every stretch of a sentence that is a noun phrase by itself, inside a longer one or not."""
-    for start in range(first, end):
-        token = tokens[start]
-        if token.term < 0:
-            continue
+    first, end = i64(sentence.first_token), i64(sentence.end_token)
+    for number in range(sentence.first_mention, sentence.end_mention):
+        start = i64(mentions[u64(number)].token)
+        token = tokens[u64(start)]
         if token.role == Role.NOUN or options.lone_tags >> token.tag & 1:
             count = _add(places, keys, count, start, start + 1, token.key)
         if token.role < Role.MODIFIER:

@@ -8,7 +8,7 @@ from math import log, sqrt
 import numpy as np
 
 from textrank.batch import Array, Line, Record, record
-from textrank.jit import helper, i64, kernel
+from textrank.jit import helper, i64, kernel, u64
 from textrank.ranking.pagerank import EDGE, VERTEX, pagerank
 from textrank.ranking.weights import rarity
 
@@ -20,13 +20,13 @@ _USE = record(sentence="i4", earlier="i4")
 
 
 @kernel
-def rank_sentences(documents: Array, sentences: Array, tokens: Array, term_count: int, settings: Array) -> None:
+def rank_sentences(documents: Array, sentences: Array, mentions: Array, term_count: int, settings: Array) -> None:
     """Set each sentence's score. Edges are cosines for the fitted ranking, and the paper's overlap otherwise."""
     options = settings[0]
     longest = min(_FITTED_SECTION if options.fitted else _GRAPH_SECTION, len(sentences))
     vertices, edges = np.empty(longest, VERTEX), np.empty(longest * longest // 2 + 1, EDGE)
     sizes, shared = np.empty(longest), np.zeros(longest)
-    uses, last_use = np.empty(len(tokens), _USE), np.full(term_count, -1, np.int32)
+    uses, last_use = np.empty(len(mentions), _USE), np.full(term_count, -1, np.int32)
     use_count = 0
     for document in documents:
         first = i64(document.first_sentence)
@@ -40,7 +40,7 @@ def rank_sentences(documents: Array, sentences: Array, tokens: Array, term_count
             for row in range(count):
                 sentence = sentences[first + row]
                 use_count, sizes[row] = _share(
-                    sentence, row, tokens, uses, section_uses, use_count, last_use, shared, options
+                    sentence, row, mentions, uses, section_uses, use_count, last_use, shared, options
                 )
                 for other in range(row):
                     # Two one-word sentences have a divisor of 0 in the paper's formula: they get that of two words.
@@ -60,7 +60,7 @@ def rank_sentences(documents: Array, sentences: Array, tokens: Array, term_count
 def _share(
     sentence: Record,
     row: int,
-    tokens: Array,
+    mentions: Array,
     uses: Array,
     section_uses: int,
     use_count: int,
@@ -69,19 +69,16 @@ def _share(
     options: Record,
 ) -> tuple[int, float]:
     """Add to `shared` what a sentence has in common with each earlier one. Return the number of uses, and its size."""
-    words, squares = 0, 0.0
-    for at in range(sentence.first_token, sentence.end_token):
-        token = tokens[at]
-        if token.term < 0:
-            continue
-        words += 1
-        use = last_use[token.term]
+    words, squares = sentence.end_mention - sentence.first_mention, 0.0
+    for at in range(sentence.first_mention, sentence.end_mention):
+        mention = mentions[u64(at)]
+        use = last_use[mention.term]
         if use >= section_uses and uses[use].sentence == row:
             continue
-        weight = rarity(token) * rarity(token) if options.fitted else 1.0
+        weight = rarity(mention) * rarity(mention) if options.fitted else 1.0
         squares += weight
         uses[use_count].sentence, uses[use_count].earlier = row, use
-        last_use[token.term] = use_count
+        last_use[mention.term] = use_count
         use_count += 1
         while use >= section_uses:
             shared[uses[use].sentence] += weight

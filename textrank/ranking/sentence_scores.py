@@ -6,7 +6,7 @@ from math import exp, log, sqrt
 import numpy as np
 
 from textrank.batch import Array, Grade, Line, Record, Role, Shape, Tag, Word
-from textrank.jit import helper, kernel
+from textrank.jit import helper, kernel, u64
 from textrank.ranking.weights import blend, log_count, rarity
 from textrank.text.characters import Stroke
 
@@ -41,7 +41,7 @@ class Cue(IntEnum):
 
 @kernel
 def score_sentences(
-    codes: Array, documents: Array, sentences: Array, tokens: Array, terms: Array, fitted: Array
+    codes: Array, documents: Array, sentences: Array, tokens: Array, mentions: Array, terms: Array, fitted: Array
 ) -> None:
     """Replace each sentence's TextRank by its fitted score, relative to the best of its document."""
     weights, last_seen = np.empty(fitted.shape[1]), np.full(len(terms), -1, np.int32)
@@ -58,7 +58,7 @@ def score_sentences(
                 + weights[Cue.POSITION.value] * log_count(position + 1)
                 + weights[Cue.POSITION_SHARE.value] * position / (document.end_sentence - document.first_sentence)
                 + weights[Cue.STARTS_BLOCK.value] * (sentence.flags & Line.STARTS_BLOCK != 0)
-                + _weigh_terms(sentence, index, tokens, terms, last_seen, weights)
+                + _weigh_terms(sentence, index, mentions, terms, last_seen, weights)
                 + _weigh_form(sentence, codes, tokens, weights)
             )
             position += sentence.grade == Grade.PROSE
@@ -71,15 +71,15 @@ def score_sentences(
 
 
 @helper
-def _weigh_terms(sentence: Record, index: int, tokens: Array, terms: Array, last_seen: Array, w: Array) -> float:
+def _weigh_terms(sentence: Record, index: int, mentions: Array, terms: Array, last_seen: Array, w: Array) -> float:
     rank = best = recurring = introduces = 0.0
     distinct = in_title = 0
-    for at in range(sentence.first_token, sentence.end_token):
-        token = tokens[at]
-        if token.term >= 0 and last_seen[token.term] != index:
-            term, is_new = terms[token.term], last_seen[token.term] < 0
-            last_seen[token.term] = index
-            rank, best = rank + term.score * rarity(token), max(best, term.score)
+    for at in range(sentence.first_mention, sentence.end_mention):
+        mention = mentions[u64(at)]
+        if last_seen[mention.term] != index:
+            term, is_new = terms[mention.term], last_seen[mention.term] < 0
+            last_seen[mention.term] = index
+            rank, best = rank + term.score * rarity(mention), max(best, term.score)
             recurring += log_count(term.count)
             introduces += log_count(term.count) * is_new
             distinct, in_title = distinct + 1, in_title + term.in_title
@@ -98,16 +98,16 @@ def _weigh_terms(sentence: Record, index: int, tokens: Array, terms: Array, last
 def _weigh_form(sentence: Record, codes: Array, tokens: Array, w: Array) -> float:
     first, end = sentence.first_token, sentence.end_token
     names = numbers = pronouns = marks = strokes = flags = 0
-    refers_to_itself = False
+    refers_to_itself = follows_own = False
     for at in range(first, end):
-        token = tokens[at]
+        token = tokens[u64(at)]
         names += token.tag == Tag.NAME
         numbers += token.shape == Shape.NUMBER
         pronouns += token.tag == Tag.PRONOUN
         marks += token.shape == Shape.MARK
         strokes, flags = strokes | 1 << token.stroke, flags | token.flags
-        if token.flags & Word.FILLER and at > first and token.role == Role.NOUN:  # "this paper", "our results"
-            refers_to_itself |= tokens[at - 1].flags & Word.OWN != 0
+        refers_to_itself |= follows_own & (token.flags & Word.FILLER != 0) & (token.role == Role.NOUN)  # "this paper"
+        follows_own = token.flags & Word.OWN != 0
     length, lead = end - first, tokens[first]
     is_pronoun = lead.tag == Tag.PRONOUN and not lead.flags & Word.OWN
     leans_back = lead.tag == Tag.CONJUNCTION or lead.tag == Tag.ADVERB or lead.shape == Shape.LOWER or is_pronoun

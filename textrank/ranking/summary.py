@@ -3,7 +3,7 @@
 import numpy as np
 
 from textrank.batch import Array, Grade, Record, Shape, Word
-from textrank.jit import helper, i64, kernel
+from textrank.jit import helper, i64, kernel, u64
 from textrank.ranking.labels import PICK
 from textrank.ranking.tables import RANKED, SLOT, clear_table, how_many, make_heap, number_of, pop, sink
 from textrank.text.characters import EMPTY_HASH, chain, table_size
@@ -13,7 +13,14 @@ _ECHO_COST = 0.6  # of its score, for a sentence whose terms are all in the summ
 
 @kernel
 def pick_sentences(
-    documents: Array, sentences: Array, tokens: Array, term_count: int, settings: Array, count: int, share: float
+    documents: Array,
+    sentences: Array,
+    tokens: Array,
+    mentions: Array,
+    term_count: int,
+    settings: Array,
+    count: int,
+    share: float,
 ) -> tuple[Array, Array]:
     """Return the picks, whose `first` and `end` are characters, and how many each document has.
 
@@ -45,7 +52,7 @@ def pick_sentences(
             make_heap(heap, size)
             if size and too_long < 0:
                 too_long = heap[0].item
-            counts[number] = _fill(heap, size, wanted, sentences, tokens, table, is_used, is_picked, options)
+            counts[number] = _fill(heap, size, wanted, sentences, tokens, mentions, table, is_used, is_picked, options)
             if counts[number]:
                 break
 
@@ -74,6 +81,7 @@ def _fill(
     wanted: int,
     sentences: Array,
     tokens: Array,
+    mentions: Array,
     table: Array,
     is_used: Array,
     is_picked: Array,
@@ -87,24 +95,29 @@ def _fill(
         if end - start > room:
             size = pop(heap, size)
             continue
-        wording, used, terms = EMPTY_HASH, 0, 0
-        for at in range(sentence.first_token, sentence.end_token):
-            token = tokens[at]
-            if token.shape != Shape.MARK:
-                wording = chain(wording, token.word)
-            if token.term >= 0:
-                used, terms = used + is_used[token.term], terms + 1
+        used, terms = 0, sentence.end_mention - sentence.first_mention
+        for at in range(sentence.first_mention, sentence.end_mention):
+            used += is_used[mentions[u64(at)].term]
         score = sentence.score * (1 - _ECHO_COST * used / terms) if options.fitted and used else sentence.score
         if score < heap[0].score:
             sink(heap, size, 0, score, index, index)
             continue
         size = pop(heap, size)
-        if number_of(table, table_slots, wording, count) == count:
+        if number_of(table, table_slots, _wording(sentence, tokens), count) == count:
             is_picked[index], room, count = True, room - (end - start) - 1, count + 1
-            for at in range(sentence.first_token, sentence.end_token):
-                if tokens[at].term >= 0:
-                    is_used[tokens[at].term] = True
+            for at in range(sentence.first_mention, sentence.end_mention):
+                is_used[mentions[u64(at)].term] = True
     return count
+
+
+@helper
+def _wording(sentence: Record, tokens: Array) -> int:
+    """A hash that sentences with the same words share."""
+    wording = EMPTY_HASH
+    for at in range(sentence.first_token, sentence.end_token):
+        token = tokens[u64(at)]
+        wording = wording if token.shape == Shape.MARK else chain(wording, token.word)
+    return wording
 
 
 @helper

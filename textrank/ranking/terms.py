@@ -3,7 +3,7 @@
 import numpy as np
 
 from textrank.analysis.edits import SAME_FORM
-from textrank.batch import TERM, Array, Grade, Record, Role, Shape, Tag, Word
+from textrank.batch import MENTION, TERM, Array, Grade, Record, Role, Shape, Tag, Word
 from textrank.jit import helper, i64, kernel, u64
 from textrank.ranking.tables import SLOT, clear_table, most_tokens, number_of
 from textrank.text.characters import DOT, Kind, Stroke, kind_of, table_size
@@ -14,36 +14,39 @@ _NEVER_IN_A_TAG = Word.HONORIFIC | Word.DATE | Word.ELISION
 @kernel
 def find_terms(
     codes: Array, documents: Array, sentences: Array, tokens: Array, settings: Array, every_word: bool
-) -> Array:
-    """Number each document's distinct vertices, or with `every_word` all its distinct words."""
+) -> tuple[Array, Array]:
+    """Return each document's distinct vertices, or with `every_word` all its distinct words, and their mentions."""
     options = settings[0]
-    terms, vertices = np.empty(len(tokens), TERM), np.empty(most_tokens(documents), np.uint32)
-    table = np.empty(table_size(len(vertices)), SLOT)
-    count = 0
+    terms, mentions = np.empty(len(tokens), TERM), np.empty(len(tokens), MENTION)
+    table = np.empty(table_size(most_tokens(documents)), SLOT)
+    count = found = 0
     for document in documents:
-        found = 0
-        for index in range(document.first_sentence, document.end_sentence):
-            first, end = i64(sentences[index].first_token), i64(sentences[index].end_token)
-            is_notice = sentences[index].grade == Grade.NOTICE
+        first_mention, position = found, 0
+        for sentence in sentences[document.first_sentence : document.end_sentence]:
+            first, end = i64(sentence.first_token), i64(sentence.end_token)
+            is_notice, sentence.first_mention = sentence.grade == Grade.NOTICE, found
             for at in range(first, end):
                 token = tokens[u64(at)]
                 token.role = Role.NONE.value if is_notice else _role(codes, tokens, at, first, end, options)
                 is_vertex = token.shape != Shape.MARK if every_word else _is_vertex(token, options)
-                token.term, vertices[u64(found)] = -1, at
-                found += is_vertex
+                mention = mentions[u64(found)]
+                token.term, mention.token, mention.position = -1, at, position
+                found, position = found + is_vertex, position + (is_vertex | (token.shape != Shape.MARK))
                 if not is_vertex and token.role >= Role.MODIFIER:
                     token.role = Role.NONE
                 elif options.fitted and token.role >= Role.MODIFIER and token.tag > Tag.ADJECTIVE:
                     token.lemma = SAME_FORM  # "machine learning" is not about "learn"
                 before = tokens[u64(max(at - 1, first))]
-                if at > first and token.role and before.role and _may_follow(before, token, options):
+                if (at > first) & (token.role > 0) & (before.role > 0) and _may_follow(before, token, options):
                     token.flags |= Word.JOINED
+            sentence.end_mention = found
 
         document.first_term = count
-        size = clear_table(table, found)
-        for index in range(found):
-            token = tokens[vertices[index]]
-            token.term = number_of(table, size, token.key, count)
+        size = clear_table(table, found - first_mention)
+        for mention in mentions[first_mention:found]:
+            token = tokens[mention.token]
+            mention.term = token.term = number_of(table, size, token.key, count)
+            mention.zipf = token.zipf
             term = terms[u64(token.term)]
             if token.term == count:
                 term.count, term.nouns, term.in_title = 0, 0, token.flags & Word.TITLE != 0
@@ -51,7 +54,7 @@ def find_terms(
             term.count += 1
             term.nouns += token.role == Role.NOUN
         document.end_term = count
-    return terms[:count]
+    return terms[:count], mentions[:found]
 
 
 @helper

@@ -2,27 +2,24 @@
 
 import numpy as np
 
-from textrank.batch import Array, Record, Shape
-from textrank.jit import helper, i64, kernel
+from textrank.batch import Array, Record
+from textrank.jit import helper, i64, kernel, u64
 from textrank.ranking.pagerank import EDGE, VERTEX, pagerank
 from textrank.ranking.settings import Direction
 from textrank.ranking.tables import SLOT, clear_table, most_tokens, number_of
 from textrank.text.characters import EMPTY_HASH, mix, table_size
 
-_RECENT = 16  # the vertices that we remember: a power of two, over the widest window
-
 
 @kernel
-def rank_terms(documents: Array, sentences: Array, tokens: Array, terms: Array, settings: Array) -> Array:
+def rank_terms(documents: Array, sentences: Array, mentions: Array, terms: Array, settings: Array) -> Array:
     """Set each term's score. Return the edges of the last document."""
     options = settings[0]
     most = most_tokens(documents)
     vertices, edges = np.empty(most, VERTEX), np.empty(most * (options.window - 1), EDGE)
-    recent = np.empty((_RECENT, 2), np.int64)
     table, edge_count = np.empty(0, SLOT), 0
     for document in documents:
         count = i64(document.end_term - document.first_term)
-        edge_count = _link(document, sentences, tokens, options, vertices, edges, recent)
+        edge_count = _link(document, sentences, mentions, options, vertices, edges)
         if not options.weighted:
             if len(table) < table_size(min(edge_count, count * count)):
                 table = np.empty(table_size(min(edge_count, count * count)), SLOT)
@@ -35,37 +32,29 @@ def rank_terms(documents: Array, sentences: Array, tokens: Array, terms: Array, 
 
 
 @helper
-def _link(
-    document: Record, sentences: Array, tokens: Array, options: Record, vertices: Array, edges: Array, recent: Array
-) -> int:
+def _link(document: Record, sentences: Array, mentions: Array, options: Record, vertices: Array, edges: Array) -> int:
     """Write an edge for each two vertices inside one window, and each vertex's bias. Return the number of edges."""
-    count = document.end_term - document.first_term
+    count, first_term = document.end_term - document.first_term, document.first_term
     for index in range(count):
         vertices[index].bias = 0.0
-    edge_count = seen = oldest = position = 0
-    total_bias = 0.0
+    edge_count, total_bias = 0, 0.0
+    first = oldest = i64(sentences[document.first_sentence].first_mention) if count else 0
     for index in range(document.first_sentence, document.end_sentence):
-        if not options.cross_sentences:
-            oldest = seen
-        for at in range(sentences[index].first_token, sentences[index].end_token):
-            token = tokens[at]
-            if token.term < 0:
-                position += token.shape != Shape.MARK and not options.over_filtered
-                continue
-            vertex = token.term - document.first_term
-            while oldest < seen and position - recent[oldest % _RECENT, 1] >= options.window:
-                oldest += 1
-            for earlier in range(oldest, seen):
-                other, edge = recent[earlier % _RECENT, 0], edges[edge_count]
+        sentence = sentences[index]
+        oldest = oldest if options.cross_sentences else i64(sentence.first_mention)
+        for at in range(sentence.first_mention, sentence.end_mention):
+            vertex, position = mentions[u64(at)].term - first_term, mentions[u64(at)].position
+            # Every pair that could be in the window is written, and counts only if it is: that takes no branch.
+            for earlier in range(max(oldest, at - options.window + 1), at):
+                other, edge = mentions[u64(earlier)].term - first_term, edges[u64(edge_count)]
+                is_near = options.over_filtered | (position - mentions[u64(earlier)].position < options.window)
                 edge.source, edge.target = (
                     (vertex, other) if options.direction == Direction.BACKWARD else (other, vertex)
                 )
                 edge.weight = 1.0
-                edge_count += other != vertex
-            recent[seen % _RECENT, 0], recent[seen % _RECENT, 1] = vertex, position
-            seen, position = seen + 1, position + 1
-            bias = 1 / (position + 3)
-            vertices[vertex].bias += bias
+                edge_count += is_near & (other != vertex)
+            bias = 1 / ((at - first if options.over_filtered else position) + 4)
+            vertices[u64(vertex)].bias += bias
             total_bias += bias
     for index in range(count):
         vertices[index].bias = vertices[index].bias * (count / total_bias) if options.position_bias else 1.0
