@@ -3,7 +3,7 @@
 import numpy as np
 
 from textrank.batch import SENTENCE, Array, Line, Record, Shape, Tag, Word
-from textrank.jit import helper, i64, kernel
+from textrank.jit import helper, i64, kernel, u64
 from textrank.text.characters import ASIDE, DOT, NEWLINE, SPACE, Kind, Stroke, kind_of
 
 
@@ -42,7 +42,7 @@ def _find_end(codes: Array, tokens: Array, first: int, end: int, ordinals: bool)
     """The end of the sentence that starts at `first`, and whether punctuation ends it."""
     at = first
     while True:
-        token = tokens[at]
+        token = tokens[u64(at)]
         after = at + 1
         if Stroke.DOT <= token.stroke <= Stroke.FULL_STOP:
             while after < end and _trails(codes, tokens, after, end):
@@ -159,9 +159,9 @@ def judge_capitals(tokens: Array, first: int, end: int, capital_nouns: bool) -> 
     """Mark as UNTOLD the capitals at the start of a sentence, and all those of a headline or of shouting."""
     lowers = small_words = capitals = uppers = 0
     for index in range(first, end):
-        token = tokens[index]
-        lowers += token.shape == Shape.LOWER or token.shape == Shape.HAN
-        small_words += token.shape == Shape.LOWER and token.flags & Word.STOP != 0
+        token = tokens[u64(index)]
+        lowers += (token.shape == Shape.LOWER) | (token.shape == Shape.HAN)
+        small_words += (token.shape == Shape.LOWER) & (token.flags & Word.STOP != 0)
         capitals += token.shape == Shape.CAPITAL
         uppers += token.shape == Shape.UPPER
     is_shouted = lowers == 0 and uppers >= 2 and uppers > capitals
@@ -170,12 +170,12 @@ def judge_capitals(tokens: Array, first: int, end: int, capital_nouns: bool) -> 
         is_headline = tokens[end - 1].stroke != Stroke.DOT or capitals >= 5
     starts = True
     for index in range(first, end):
-        token = tokens[index]
-        if token.shape == Shape.CAPITAL and (starts or is_headline or is_shouted):
+        token = tokens[u64(index)]
+        if (token.shape == Shape.CAPITAL) & (starts | is_headline | is_shouted):
             token.shape = Shape.UNTOLD
         if token.shape == Shape.UPPER and token.entry and (is_shouted or _is_plain_word(tokens, index, first, end)):
             token.shape = Shape.UNTOLD
-        starts = token.shape == Shape.MARK and (starts or token.stroke == Stroke.COLON)
+        starts = (token.shape == Shape.MARK) & (starts | (token.stroke == Stroke.COLON))
 
 
 @helper

@@ -13,7 +13,7 @@ from textrank.languages import MODELS
 
 WEIGHTS_FILE = MODELS / "weights.json"
 _SHORT, _LONG = 150, 6000  # tokens
-_LOGS = np.log(np.arange(1024).clip(1))
+_LOGS = np.log(np.arange(16_384).clip(1))
 
 
 @cache
