@@ -24,11 +24,10 @@ def pagerank(vertices: Array, count: int, edges: Array, edge_count: int, directe
         if not directed:
             vertices[edge.target].out_weight += edge.weight
 
+    for index in range(count):
+        _start_step(vertices[index])
+
     for _ in range(walk.max_iterations):
-        for index in range(count):
-            vertex = vertices[index]
-            vertex.gives = vertex.score / max(vertex.out_weight, 1e-300)
-            vertex.receives = 0.0
         for index in range(edge_count):
             edge = edges[index]
             source, target, weight = vertices[edge.source], vertices[edge.target], edge.weight
@@ -41,5 +40,11 @@ def pagerank(vertices: Array, count: int, edges: Array, edge_count: int, directe
             score = (1 - walk.damping) * vertex.bias + walk.damping * vertex.receives
             change = max(change, abs(score - vertex.score))
             vertex.score = score
+            _start_step(vertex)
         if change < walk.tolerance:
             break
+
+
+@helper
+def _start_step(vertex: Record) -> None:
+    vertex.gives, vertex.receives = vertex.score / max(vertex.out_weight, 1e-300), 0.0
