@@ -1,5 +1,7 @@
 """The `textrank` command: a table of commands, each imported only when it is run, and one way to fail."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -48,6 +50,9 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Looking for cycles among the libraries' objects, as they load and again at exit, is a third of a short run.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that is not set to UTF-8 cannot show every tag
             sys.stdout.reconfigure(errors="backslashreplace")
         try:

@@ -33,7 +33,7 @@ class Inputs(NamedTuple):
 
 def values_at(source: Source, name: str) -> list[Any]:
     """Every value of a field, with arrays flattened and nulls left out."""
-    found = _flatten(source.get(name))
+    found = _flatten(source[name]) if name in source else []
     if "." not in name:
         return found
     dot = name.find(".")
