@@ -16,8 +16,9 @@ from tools.bench.service_rig import INDEX, Cost, Rig, documents_option, local_ri
 SCRIPTS = Path(__file__).with_name("service_scripts.py")
 # A document's bytes, how many there are, and the scripts' batch, which is the service's own for that size.
 SIZES = {"1kb": (1_000, 100_000, 500), "20kb": (20_000, 8_000, 100)}
-LIMIT, BACKFILL, WATCHED, NO_OP, PEER = (
+LIMIT, BARE, BACKFILL, WATCHED, NO_OP, PEER = (
     "the server's limit",
+    "a script on our library",
     "backfill",
     "backfill with the watcher on",
     "backfill with nothing to do",
@@ -56,9 +57,10 @@ def backfill(rig: Rig, size: str, rounds: int, peers: Path | None) -> None:
 
     script(sys.executable, values)  # these two warm the server up
     backfills()
-    costs: dict[str, list[Cost]] = {label: [] for label in (LIMIT, BACKFILL, WATCHED, NO_OP, PEER)}
+    costs: dict[str, list[Cost]] = {label: [] for label in (LIMIT, BARE, BACKFILL, WATCHED, NO_OP, PEER)}
     for _ in range(rounds):
         note(LIMIT, script(sys.executable, values))
+        note(BARE, script(sys.executable, "textrank"))
         for label, flags in ((BACKFILL, ["--no-watch"]), (WATCHED, [])):
             first, second = backfills(*flags)
             note(label, first)
