@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -50,9 +51,7 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Looking for cycles among the libraries' objects, as they load and again at exit, is a third of a short run.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
+        _spare_needless_work()
         if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that is not set to UTF-8 cannot show every tag
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
@@ -63,6 +62,13 @@ class Commands(click.Group):
             message, exit_code = failure
             click.echo(f"Error: {printable(message)}", err=True)
             ctx.exit(exit_code)
+
+
+def _spare_needless_work() -> None:
+    """Together these are a third of a short run. Call this before a command's libraries are imported."""
+    gc.set_threshold(50_000)  # the collector would go through their objects many times as they load
+    atexit.register(gc.freeze)  # and once more at exit
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's threads spin at first, and we never use them
 
 
 def _expected(error: Exception) -> tuple[str, int] | None:
