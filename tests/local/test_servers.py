@@ -10,6 +10,7 @@ import redis
 from waiting import eventually
 
 from textrank_worker.local import RedisServer, StackError, free_port, scratch_folder
+from textrank_worker.local.process import last_words
 from textrank_worker.local.programs import is_root
 from textrank_worker.local.stack import claimed
 from textrank_worker.search import SearchClient
@@ -56,6 +57,17 @@ def test_a_server_listens_on_loopback_alone_and_never_as_root(own_redis):
 def test_a_port_in_use_is_refused(folder, own_redis):
     with pytest.raises(StackError, match=f"Port {own_redis.port} is not free"):
         RedisServer(folder / "second", own_redis.port)
+
+
+def test_a_free_port_is_not_given_out_twice():
+    assert len({free_port() for _ in range(500)}) == 500
+
+
+def test_a_servers_routine_notes_do_not_hide_why_it_stopped(tmp_path):
+    cause = "Likely root cause: java.net.BindException: Address already in use"
+    notes = 8 * ["[2027-01-04T16:57:08,249][INFO ][o.o.n.Node               ] [node] stopping ..."]
+    (tmp_path / "log").write_text("\n".join([cause, "\tat java.base/sun.nio.ch.Net.bind0(Native Method)", *notes]))
+    assert last_words(tmp_path / "log") == cause
 
 
 def test_a_failed_start_shows_the_servers_log(folder):

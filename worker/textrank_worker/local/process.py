@@ -38,6 +38,7 @@ def end(process: Process, patience: float) -> None:
 
 
 def last_words(log: Path) -> str:
-    """The end of a log as one line, without the frames of Java's stack traces."""
+    """The end of a log as one line, without Java's stack frames and routine notes, which would hide the cause."""
     lines = [" ".join(line.split()) for line in log.read_text(errors="replace").splitlines()]
-    return " | ".join([line for line in lines if line and not line.startswith(("at ", "... "))][-6:])
+    telling = [line for line in lines if line and not line.startswith(("at ", "... ")) and "][INFO ][" not in line]
+    return " | ".join(telling[-6:])

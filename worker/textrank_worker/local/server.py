@@ -25,7 +25,9 @@ def listen(port: int) -> socket.socket:
 
 
 def free_port(wanted: int = 0) -> int:
-    with listen(wanted) as probe:
+    """A port that the system gives to nobody else for a minute, since a server takes seconds to bind it."""
+    with listen(wanted) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()  # the side that closes first stays in TIME_WAIT, which holds the port
         return int(probe.getsockname()[1])
 
 
