@@ -38,6 +38,6 @@ def log_count(count: int) -> float:
 
 
 @helper
-def rarity(token: Record) -> float:
-    """A word's weight in a phrase or a sentence: high if the language seldom uses it."""
-    return (80 - min(max(i64(token.zipf), 25), 70)) / 40
+def rarity(word: Record) -> float:
+    """A token's or a mention's weight in a phrase or a sentence: high if the language seldom uses the word."""
+    return (80 - min(max(i64(word.zipf), 25), 70)) / 40
